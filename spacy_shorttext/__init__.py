@@ -1,0 +1,1 @@
+"""Topics and keyphrases for short texts, as spaCy components."""
