@@ -1,0 +1,36 @@
+"""Rebuild the starter weights that ship in the package.
+
+Inspec's indexers teach what a term looks like, and WWW's authors what a text is about. Neither
+test split is read, and no part of SemEval-2017.
+"""
+
+from pathlib import Path
+
+import spacy
+import srsly
+import typer
+
+from scripts.keyphrases.convert import load
+from spacy_shorttext.keyphrases.component import STARTER, KeyphraseExtractor
+
+# WWW has a quarter of Inspec's texts and fewer keyphrases in each. Chosen on the dev splits.
+WWW_REPEATS = 2
+CONFIG = {
+    "l2": 20.0,
+    "model": {"@architectures": "spacy_shorttext.LinearScorer.v1", "features": "delexicalised"},
+}
+
+
+def main(work: Path, output: Path = STARTER) -> None:
+    component = spacy.blank("en").add_pipe("dmsmcrf_keyphrases", config=CONFIG)
+    assert isinstance(component, KeyphraseExtractor)
+    train = load(work, "inspec", "train") + WWW_REPEATS * load(work, "www", "train")
+    component.fit(train, dev=load(work, "inspec", "dev") + load(work, "www", "dev"))
+    srsly.write_msgpack(
+        output, {"model": component.model.to_bytes(), "calibration": component._calibration}
+    )
+    print(f"{output}: {output.stat().st_size} bytes, threshold {component.threshold:.2f}")
+
+
+if __name__ == "__main__":
+    typer.run(main)
