@@ -228,7 +228,8 @@ class GPMTopics(Saved):
         labels = {id_: None if id_ is None else model.label(id_) for id_ in set(topics.ids)}
         results = zip(docs, topics.ids, topics.scores, (topics.margins < 0).tolist(), strict=True)
         for doc, id_, probability, new in results:
-            doc.user_data.update({topic: id_, score: probability, label: labels[id_], is_new: new})
+            data = doc.user_data
+            data[topic], data[score], data[label], data[is_new] = id_, probability, labels[id_], new
 
     def _get_state(self) -> dict[str, Any]:
         if self._result is None:

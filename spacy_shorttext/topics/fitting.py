@@ -46,7 +46,7 @@ class _Fit:
         self.chain = Chain(texts, earlier, pinned, settings.max_topics, rng)
         one_row = [rows.pooled(np.zeros_like(rows.sizes), 1) for rows in (texts, earlier)]
         self.corpus = one_row[0].plus(one_row[1])
-        self._set_strength(prior_strength(settings, self.corpus, earlier))
+        self._set_strength(prior_strength(settings, self.corpus))
 
     def run_as_published(self) -> None:
         if not len(self.chain.earlier.sizes):

@@ -42,12 +42,12 @@ def hyperparameters(settings: Settings, corpus: Rows, strength: float) -> Hyperp
     )
 
 
-def prior_strength(settings: Settings, corpus: Rows, clusters: Rows) -> float:
+def prior_strength(settings: Settings, corpus: Rows, clusters: Rows | None = None) -> float:
     """A, the sum of all α_v: weak where clusters have words of their own, strong where not."""
     if settings.alpha:
         return settings.alpha * corpus.counts.shape[1]
     first = FIRST_STRENGTH * _mean_length(corpus)
-    if not len(clusters.sizes):
+    if clusters is None:
         return first
     shares, counts = _shares(corpus, settings)[clusters.counts.indices], clusters.counts.data
     lengths = clusters.counts.sum(axis=1)

@@ -2,20 +2,24 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import chain, groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 from spacy.tokens import Doc
 from spacy.util import minibatch
+from spacy.vocab import Vocab
 from tqdm import tqdm
 
 from .._inputs import BATCH_SIZE
 from .arrays import Rows
 from .encoders import Encoder, encode
 from .projection import Projection
-from .vocabulary import Tally, Vocabulary
-from .words import ContentWords, GetWords
+from .vocabulary import NO_WORD, UNKNOWN, Tally, Vocabulary
+from .words import ContentWords, GetWords, memoised
 
 # A corpus of fewer texts cannot spare the words that occur once.
 SMALL_CORPUS = 300
@@ -38,9 +42,13 @@ class Reader:
     paper: bool
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
     projection: Projection | None = None
+    _columns: dict[int, int] = field(default_factory=dict, init=False)  # By the hash of a form.
 
     def read(self, docs: Sequence[Doc]) -> Batch:
-        counts, unknown = self.vocabulary.count([self._words(doc) for doc in docs])
+        if isinstance(self.get_words, ContentWords) and not self.get_words.lemmas:
+            counts, unknown = self._count_forms(docs, self.get_words)
+        else:
+            counts, unknown = self.vocabulary.count([self._words(doc) for doc in docs])
         return self._batch(counts, unknown, *self._embed(docs))
 
     def learn(
@@ -85,6 +93,21 @@ class Reader:
             if not many or not all(isinstance(word, str) for word in words):
                 raise TypeError(f"get_words must return a list of strings, not {given!r:.60}.")
         return [word for word in words if word not in self.stop_words] if self.stop_words else words
+
+    def _count_forms(self, docs: Sequence[Doc], rule: ContentWords) -> tuple[csr_array, np.ndarray]:
+        """What counting `_words` gives, with no strings: beside a bare tokenizer, those show."""
+
+        def column(vocab: Vocab, key: int) -> int:
+            word = rule.word(vocab, key)
+            if not word or word in self.stop_words:
+                return NO_WORD
+            return self.vocabulary.columns.get(word, UNKNOWN)
+
+        columns = []
+        for vocab, some in groupby(docs, attrgetter("vocab")):
+            keys = list(map(attrgetter("norm"), chain.from_iterable(some)))
+            columns += memoised(self._columns, keys, partial(column, vocab))
+        return self.vocabulary.count_columns(columns, list(map(len, docs)))
 
     def _embed(self, docs: Sequence[Doc]) -> tuple[np.ndarray | None, np.ndarray]:
         """The embeddings of the texts that have a letter, and which texts those are."""

@@ -8,6 +8,9 @@ from itertools import chain, count, repeat
 import numpy as np
 from scipy.sparse import csr_array
 
+# In place of a column: a word outside the vocabulary, and a token that is no word.
+UNKNOWN, NO_WORD = -1, -2
+
 
 class Vocabulary:
     """The model's words in column order, and in how many texts each `rare` one has occurred."""
@@ -18,10 +21,19 @@ class Vocabulary:
 
     def count(self, texts: Sequence[Sequence[str]]) -> tuple[csr_array, np.ndarray]:
         """The counts of the known words, and how many other words each text has."""
-        lengths = np.fromiter(map(len, texts), np.int64, len(texts))
-        found = map(self.columns.get, chain.from_iterable(texts), repeat(-1))
-        counts = _matrix(np.fromiter(found, np.int32), lengths, len(self.words))
-        return counts, lengths - counts.sum(axis=1)
+        columns = map(self.columns.get, chain(*texts), repeat(UNKNOWN))
+        return self.count_columns(columns, list(map(len, texts)))
+
+    def count_columns(
+        self, columns: Iterable[int], lengths: Sequence[int]
+    ) -> tuple[csr_array, np.ndarray]:
+        """The same, from the texts' columns laid end to end."""
+        found = np.fromiter(columns, np.int32)
+        rows, known = np.repeat(np.arange(len(lengths)), lengths), found >= 0
+        counts = _matrix(
+            found[known], np.bincount(rows[known], None, len(lengths)), len(self.words)
+        )
+        return counts, np.bincount(rows[found == UNKNOWN], None, len(lengths))
 
 
 class Tally:
@@ -56,11 +68,8 @@ class Tally:
         return vocabulary, counts
 
 
-def _matrix(columns: np.ndarray, lengths: np.ndarray, n_words: int) -> csr_array:
-    """Counts from the texts' columns laid end to end, where -1 is an unknown word."""
+def _matrix(columns: np.ndarray, lengths: np.ndarray, width: int) -> csr_array:
     starts = np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32)
-    entries = (columns >= 0).astype(np.int32), np.maximum(columns, 0), starts
-    counts = csr_array(entries, shape=(len(lengths), n_words))
-    counts.sum_duplicates()
-    counts.eliminate_zeros()
-    return counts
+    matrix = csr_array((np.ones_like(columns), columns, starts), shape=(len(lengths), width))
+    matrix.sum_duplicates()
+    return matrix

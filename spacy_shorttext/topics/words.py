@@ -3,7 +3,8 @@
 import unicodedata
 import warnings
 from collections.abc import Callable, Iterable
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 from spacy.attrs import IS_STOP, LEMMA, LIKE_EMAIL, LIKE_NUM, LIKE_URL, NORM
 from spacy.language import Language
@@ -12,6 +13,7 @@ from spacy.util import registry
 from spacy.vocab import Vocab
 
 GetWords = Callable[[Doc], Iterable[str]]
+Value = TypeVar("Value")
 MOST_CACHED = 500_000
 
 
@@ -62,17 +64,8 @@ class ContentWords:
                 )
         return list(filter(None, words))
 
-    def _look_up(self, doc: Doc, attribute: int) -> list[str]:
-        keys, words = doc.to_array(attribute).tolist(), self._words
-        try:
-            return [words[key] for key in keys]
-        except KeyError:
-            if len(words) > MOST_CACHED:
-                words = self._words = {}
-            words.update({key: self._word(doc.vocab, key) for key in keys if key not in words})
-            return [words[key] for key in keys]
-
-    def _word(self, vocab: Vocab, key: int) -> str:
+    def word(self, vocab: Vocab, key: int) -> str:
+        """The word for the hash of a form or lemma, or an empty string where it is none."""
         word, getters = normalise(vocab.strings[key]), vocab.lex_attr_getters
         if not any(map(str.isalpha, word)):
             return ""
@@ -80,3 +73,18 @@ class ContentWords:
             return ""
         flags = (LIKE_NUM, LIKE_URL, LIKE_EMAIL)
         return "" if any(getters[flag](word) for flag in flags) else word
+
+    def _look_up(self, doc: Doc, attribute: int) -> list[str]:
+        keys = doc.to_array(attribute).tolist()
+        return memoised(self._words, keys, partial(self.word, doc.vocab))
+
+
+def memoised(cache: dict[int, Value], keys: list[int], find: Callable[[int], Value]) -> list[Value]:
+    """`find` of each key, at the speed of a dict once the keys have been seen."""
+    try:
+        return list(map(cache.__getitem__, keys))
+    except KeyError:
+        found = {key: cache[key] if key in cache else find(key) for key in set(keys)}
+        if len(cache) < MOST_CACHED:
+            cache.update(found)
+        return [found[key] for key in keys]
