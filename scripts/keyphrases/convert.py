@@ -1,5 +1,6 @@
 """Write the sample, or the public corpora, as .spacy files for `spacy train`.
 
+The sample's texts and keyphrases were written by a model, and are only a demonstration.
 The Docs are parsed, so that the experiments that read them need not parse again.
 """
 

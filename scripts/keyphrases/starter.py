@@ -6,12 +6,12 @@ test split is read, and no part of SemEval-2017.
 
 from pathlib import Path
 
-import spacy
 import srsly
 import typer
 
 from scripts.keyphrases.convert import load
-from spacy_shorttext.keyphrases.component import STARTER, KeyphraseExtractor
+from scripts.keyphrases.measures import extractor
+from spacy_shorttext.keyphrases.component import STARTER
 
 # WWW has a quarter of Inspec's texts and fewer keyphrases in each. Chosen on the dev splits.
 WWW_REPEATS = 2
@@ -22,8 +22,7 @@ CONFIG = {
 
 
 def main(work: Path, output: Path = STARTER) -> None:
-    component = spacy.blank("en").add_pipe("dmsmcrf_keyphrases", config=CONFIG)
-    assert isinstance(component, KeyphraseExtractor)
+    component = extractor(**CONFIG)
     train = load(work, "inspec", "train") + WWW_REPEATS * load(work, "www", "train")
     component.fit(train, dev=load(work, "inspec", "dev") + load(work, "www", "dev"))
     srsly.write_msgpack(

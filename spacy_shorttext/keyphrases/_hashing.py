@@ -1,6 +1,7 @@
 """Kernels that hash features, look up their weights, and multiply by them."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .._jit import kernel
 from .tokens import Floats, Hashes, Ints
@@ -61,7 +62,7 @@ def hash_features(
 
 
 @kernel
-def find(known: Hashes, buckets: Ints, shift: int, keys: Hashes) -> Ints:
+def find(known: Hashes, buckets: Ints, shift: int, keys: Hashes) -> NDArray[np.int32]:
     """Each key's position in `known`, or -1. `buckets` indexes `known` by a key's top bits."""
     positions = np.empty(len(keys), np.int32)
     for i in range(len(keys)):

@@ -4,24 +4,28 @@ A candidate function takes a Doc and the most tokens that a phrase may have, and
 a start and an end. Order and repeats do not matter.
 """
 
+import re
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from spacy.strings import hash_string
-from spacy.symbols import ADJ, NOUN, NUM, PROPN, VERB, X
+from spacy.symbols import ADJ, NOUN, NUM, PROPN, SPACE, VERB, X
 from spacy.tokens import Doc
 from spacy.util import registry
 
-from .tokens import Ints, sums
+from .tokens import Flags, Ints, sums, widened
+from .words import HYPHENS
 
 Candidates = Callable[[Doc, int], Ints | Sequence[tuple[int, int]]]
 
-_HYPHEN = hash_string("-")
+_HYPHEN = re.compile(f"[{HYPHENS}]")
+_IS_NOMINAL = np.isin(np.arange(128), [NOUN, PROPN, X, ADJ, NUM, SPACE])
 _WITHOUT = 'config={{"candidates": {{"@misc": "spacy_shorttext.{}.v1"}}}}'
 
 
 def noun_chunk_parts(doc: Doc, max_length: int) -> Ints:
-    if doc.noun_chunks_iterator is None:
+    """Parts of noun chunks, each widened over the nouns and modifiers next to it."""
+    chunker = doc.noun_chunks_iterator  # type: ignore[attr-defined]
+    if chunker is None:
         raise ValueError(
             f"spaCy has no noun chunks for the language '{doc.lang_}'. Take the keyphrase "
             f"candidates from a tagger, with {_WITHOUT.format('pos_runs')}, or without one, with "
@@ -34,36 +38,47 @@ def noun_chunk_parts(doc: Doc, max_length: int) -> Ints:
             f"such as en_core_web_sm, or use {_WITHOUT.format('pos_runs')} with a tagger, or "
             f"{_WITHOUT.format('all_spans')} with neither."
         )
-    require_pos(doc, "Noun chunks")
-    return _parts(doc, [chunk[:2] for chunk in doc.noun_chunks_iterator(doc)], max_length)
+    _require_pos(doc, "Noun chunks")
+    chunks = np.array([chunk[:2] for chunk in chunker(doc)], dtype=np.int64).reshape(-1, 2)
+    inside = _nouns_and_modifiers(doc)
+    edges = np.flatnonzero(~(np.append(False, inside) & np.append(inside, False)))
+    return _parts(doc, np.column_stack(widened(edges, *chunks.T)), max_length)
 
 
 def pos_runs(doc: Doc, max_length: int) -> Ints:
     """Parts of runs of nouns and their modifiers, where the part has a noun."""
-    require_pos(doc, "Part-of-speech candidates")
-    pos, word, is_space = doc.to_array(["POS", "ORTH", "IS_SPACE"]).reshape(-1, 3).T
-    is_noun = (pos == NOUN) | (pos == PROPN) | (pos == X)
-    inside = is_noun | (pos == ADJ) | (pos == NUM) | (is_space == 1)
-    for i in np.flatnonzero(pos == VERB).tolist():
-        inside[i] = "VerbForm=Part" in str(doc[i].morph)
-    for i in np.flatnonzero(word == _HYPHEN).tolist():
-        inside[max(i - 1, 0) : i + 2] |= not doc[i].whitespace_
-    runs = np.flatnonzero(np.diff(inside, prepend=False, append=False)).reshape(-1, 2)
-    parts = _parts(doc, runs, max_length)
-    return parts[sums(is_noun, parts[:, 0], parts[:, 1]) > 0]
+    _require_pos(doc, "Part-of-speech candidates")
+    runs = np.flatnonzero(np.diff(_nouns_and_modifiers(doc), prepend=False, append=False))
+    parts = _parts(doc, runs.reshape(-1, 2), max_length)
+    return parts[sums(np.isin(doc.to_array("POS"), [NOUN, PROPN, X]), *parts.T) > 0]
 
 
 def all_spans(doc: Doc, max_length: int) -> Ints:
     return _parts(doc, [(0, len(doc))], max_length)
 
 
-def require_pos(doc: Doc, who: str) -> None:
+def _require_pos(doc: Doc, who: str) -> None:
     if not doc.has_annotation("POS"):
         raise ValueError(
             f"{who} need part-of-speech tags, but this text has none. Put 'tagger' and "
             "'attribute_ruler' (or 'morphologizer') before the keyphrase component, or train it "
             f"with {_WITHOUT.format('all_spans')}."
         )
+
+
+def _nouns_and_modifiers(doc: Doc) -> Flags:
+    """Nouns, adjectives, numbers, participles, hyphenated words, and whitespace."""
+    pos, words, morphs, spaced = doc.to_array(["POS", "ORTH", "MORPH", "SPACY"]).reshape(-1, 4).T
+    inside, strings = _IS_NOMINAL[pos.astype(np.int64)], doc.vocab.strings
+    for i in np.flatnonzero(pos == VERB).tolist():
+        inside[i] = morphs[i] != 0 and "VerbForm=Part" in strings[int(morphs[i])]
+    for i, word in enumerate(words.tolist()):
+        if _HYPHEN.search(text := strings[word]):
+            if len(text) > 2:
+                inside[i] = True
+            elif not spaced[i]:
+                inside[max(i - 1, 0) : i + 2] = True
+    return inside
 
 
 def _parts(doc: Doc, regions: Ints | Sequence[tuple[int, int]], max_length: int) -> Ints:

@@ -33,7 +33,7 @@ Pairs = Iterable[tuple[str | Doc, Iterable[str]]]
 STARTER = Path(__file__).parent / "starter.bin"
 # The starter's probabilities shift from subject to subject, so besides those above its threshold
 # it keeps a text's phrases that are at least this likely, relative to the best.
-STARTER_SHARE = 0.4
+STARTER_SHARE = 0.3
 
 
 @Language.factory(
@@ -92,6 +92,7 @@ class KeyphraseExtractor(Saved, TrainablePipe):  # type: ignore[misc]
 
     _factory = "dmsmcrf_keyphrases"
     _format = 1
+    model: Model
 
     def __init__(
         self, nlp: Language, name: str, settings: Settings, scorer: Model, annotator: Annotator

@@ -75,7 +75,7 @@ def _init(model: Model, X: Segments, Y: Any = None) -> None:
     model.layers[0].initialize(X=X)
 
 
-def _forward(model: Model, segments: Segments, is_train: bool) -> tuple[Potentials, Callable]:
+def _forward(model: Any, segments: Segments, is_train: bool) -> tuple[Potentials, Callable]:
     observed, backprop_scorer = model.layers[0](segments, is_train)
     durations = Duration(*model.attrs["duration"])(segments.ends - segments.starts)
     scores = np.zeros(len(segments.lattice.starts))
@@ -122,7 +122,9 @@ def minimise(model: Model, segments: Segments, l2: float) -> None:
     from scipy.optimize import minimize
     from threadpoolctl import threadpool_limits
 
-    params = [(node, name) for node in model.walk() for name in node.param_names]
+    params: list[tuple[Any, str]] = [
+        (node, name) for node in model.walk() for name in node.param_names
+    ]
     shapes = [node.get_param(name).shape for node, name in params]
     cuts = np.cumsum([np.prod(shape) for shape in shapes])[:-1]
     loss = make_loss(segments.lattice, segments.gold_path())
@@ -136,7 +138,7 @@ def minimise(model: Model, segments: Segments, l2: float) -> None:
             node.set_param(name, node.ops.asarray(part.reshape(shape), dtype="float32"))
             node.set_grad(name, node.ops.alloc(shape, dtype="float32"))
 
-    def objective(step: Floats) -> tuple[float, Floats]:
+    def objective(step: Floats) -> tuple[Any, Floats]:
         change = scale * step
         set_weights(start + change)
         potentials, backprop = model.begin_update(segments)

@@ -23,7 +23,7 @@ class Mentions(NamedTuple):
     log_odds: Floats  # Of the mention's phrase, before calibration.
 
     def where(self, kept: Flags | Ints) -> "Mentions":
-        return Mentions(*(column[kept] for column in self))
+        return Mentions._make(column[kept] for column in self)
 
 
 class Outcomes(NamedTuple):
@@ -91,7 +91,9 @@ def decode(model: Model, segments: Segments, decoder: str, prune: bool) -> Menti
     text = tokens.text[starts]
     ranks = np.cumsum(np.diff(phrases[order], prepend=-1) != 0)
     ranks -= ranks[np.searchsorted(text, text)]
-    mentions = Mentions(text, tokens.index[starts], tokens.index[last] + 1, ranks, log_odds[order])
+    mentions = Mentions(
+        text, tokens.doc_index[starts], tokens.doc_index[last] + 1, ranks, log_odds[order]
+    )
     return mentions.where(np.argsort(order))
 
 

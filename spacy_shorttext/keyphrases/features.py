@@ -11,10 +11,10 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from spacy.strings import hash_string
+from spacy.strings import get_string_id
 from spacy.symbols import ADJ, NOUN, PROPN
 
-from .segments import Lattice, Segments, number_within_texts
+from .segments import Lattice, Segments, covered, number_within_texts
 from .tables import Table, look_up, make_table
 from .tokens import Flags, Floats, Hashes, Ints, Tokens, sums
 from .words import BASE
@@ -39,6 +39,8 @@ LEXICAL = (
     *["first-1.word", "last+1.word", "first-2.word first-1.word", "last+1.word last+2.word"],
     *["seen chosen single", "first.texts single first.pos", "last.texts single"],
     *["first-1.texts first-1.pos grows", "last+1.texts last+1.pos grows", "rarest single"],
+    *["first.rate single", "last.rate single", "mean_rate words", "top_rate words"],
+    *["first-1.rate first-1.pos grows", "last+1.rate last+1.pos grows"],
 )
 
 
@@ -72,19 +74,15 @@ def rich_features(segments: Segments, memory: Mapping[str, Table] | None) -> Fea
 
 
 def remember(segments: Segments) -> dict[str, Table]:
-    """In how many training texts each word occurs, and each phrase is a candidate and is gold."""
-    assert segments.gold is not None
-    tokens, stems = segments.tokens, segments.hashes(segments.tokens.stem)
-    text = tokens.text[segments.starts]
-    words, texts = _texts_with(tokens.stem, tokens.text)
-    phrases, seen = _texts_with(stems, text)
-    gold, counts = _texts_with(stems[segments.gold], text[segments.gold])
-    chosen = np.zeros_like(seen)
-    chosen[np.searchsorted(phrases, gold)] = counts
-    return {
-        "words": make_table(words, texts=texts),
-        "phrases": make_table(phrases, seen=seen, chosen=chosen),
-    }
+    """In how many training texts each word and candidate phrase occurs, and in how many as gold."""
+    tables = {}
+    for name, (stems, text, gold) in _occurrences(segments).items():
+        keys, seen = _texts_with(stems, text)
+        gold_keys, counts = _texts_with(stems[gold], text[gold])
+        chosen = np.zeros_like(seen)
+        chosen[np.searchsorted(keys, gold_keys)] = counts
+        tables[name] = make_table(keys, seen=seen, chosen=chosen)
+    return tables
 
 
 def paper_features(segments: Segments) -> Features:
@@ -139,7 +137,7 @@ def _describe(segments: Segments) -> tuple[dict[str, Any], dict[str, Any], list[
     np.minimum.at(leftmost, ends, starts)
     grows_left, grows_right = leftmost[ends] < starts, np.diff(starts, append=-1) == 0
 
-    def mentions(where: Flags | None = None) -> Floats:
+    def mentions(where: Flags | None = None) -> Any:
         return np.bincount(phrases, where)[phrases]
 
     count, count_whole = mentions(), mentions(~grows_left & ~grows_right)
@@ -209,20 +207,33 @@ def _recall(
     by_span: dict[str, Any],
 ) -> None:
     """Add what the training texts say of each word and phrase."""
-    tokens, stems = segments.tokens, segments.hashes(segments.tokens.stem)
-    word, phrase = look_up(memory["words"], tokens.stem), look_up(memory["phrases"], stems)
-    texts = memory["words"]["texts"][word]
-    seen, chosen = memory["phrases"]["seen"][phrase], memory["phrases"]["chosen"][phrase]
-    if segments.gold is not None:
-        # A training text must not see its own labels, as no later text will.
-        own = number_within_texts(stems, tokens.text[segments.starts])
-        texts, seen = texts - 1, seen - 1
-        chosen = chosen - (np.bincount(own, segments.gold)[own] > 0)
-    by_token["texts"] = _binned(texts, 9)
+    counts = []
+    for name, (stems, text, gold) in _occurrences(segments).items():
+        found = look_up(memory[name], stems)
+        seen, chosen = memory[name]["seen"][found], memory[name]["chosen"][found]
+        if gold is not None:
+            # A training text must not see its own labels, as no later text will.
+            own = number_within_texts(stems, text)
+            seen, chosen = seen - 1, chosen - (np.bincount(own, gold)[own] > 0)
+        counts.append((seen, chosen))
+    (texts, in_gold), (seen, chosen) = counts
+    spans, is_word = (segments.starts, segments.ends), segments.tokens.is_word
+    rate = 100 * (in_gold + 1) // (texts + 2)
+    by_token["texts"], by_token["rate"] = _binned(texts, 9), rate * 8 // 100
     by_span["seen"], by_span["chosen"] = _binned(seen, 6), _binned(chosen, 4)
-    by_span["rarest"] = sum(
-        sums(texts < n, segments.starts, segments.ends) > 0 for n in 2 ** np.arange(7)
-    )
+    by_span["rarest"] = sum(sums(texts < 2**n, *spans) > 0 for n in range(7))
+    by_span["top_rate"] = sum(sums(rate > n, *spans) > 0 for n in range(20, 81, 15))
+    by_span["mean_rate"] = sums(rate * is_word, *spans) // (10 * sums(is_word, *spans))
+
+
+def _occurrences(segments: Segments) -> dict[str, tuple[Hashes, Ints, Flags | None]]:
+    """The stem, the text and, in training, the label of each token and of each candidate."""
+    tokens, starts, gold = segments.tokens, segments.starts, segments.gold
+    inside = None if gold is None else covered(starts[gold], segments.ends[gold], len(tokens.text))
+    return {
+        "words": (tokens.stem, tokens.text, inside),
+        "phrases": (segments.hashes(tokens.stem), tokens.text[starts], gold),
+    }
 
 
 def _texts_with(hashes: Hashes, text: Ints) -> tuple[Hashes, Ints]:
@@ -250,4 +261,6 @@ def _compile(
                 compiled[i, j] = anchors[match[1]], int(match[2] or 0), by_token.index(match[3])
             else:
                 compiled[i, j] = SEGMENT, 0, by_span.index(part)
-    return compiled, np.array([hash_string(template) for template in templates], dtype=np.uint64)
+    return compiled, np.array(
+        [get_string_id(f"template {template}") for template in templates], dtype=np.uint64
+    )

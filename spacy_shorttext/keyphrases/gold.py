@@ -85,7 +85,7 @@ def checked_pairs(pairs: Iterable[Any]) -> Iterator[tuple[Any, list[str]]]:
                 'Pass a list such as [("Solar panels are cheap.", ["solar panels"])].'
             )
         is_list = isinstance(rest[0], Iterable) and not isinstance(rest[0], str)
-        phrases = list(rest[0]) if is_list else [None]
+        phrases: list[Any] = list(rest[0]) if is_list else [None]
         if not all(isinstance(phrase, str) for phrase in phrases):
             raise TypeError(
                 f"The keyphrases at position {position} are {rest[0]!r:.60}, not a list of "

@@ -41,7 +41,7 @@ def _extract(model: Model, segments: Segments) -> Features:
     return features.rich_features(segments, model.attrs["memory"])
 
 
-def _linear_init(model: Model, X: Segments, Y: Any = None) -> None:
+def _linear_init(model: Any, X: Segments, Y: Any = None) -> None:
     """Give the training texts' features weights, and keep the weights that the model has."""
     assert X.gold is not None
     if model.attrs["features"] == "rich":
@@ -77,7 +77,7 @@ def _linear_forward(model: Model, segments: Segments, is_train: bool) -> tuple[A
 @registry.architectures("spacy_shorttext.Tok2VecScorer.v1")
 def build_tok2vec_scorer(tok2vec: Model[list[Doc], list[Any]], hidden_width: int = 128) -> Model:
     """Score a candidate from the vectors of its edges, their mean, and its length."""
-    head = chain(
+    head: Model = chain(
         Maxout(hidden_width, nP=2, normalize=True, dropout=0.0), Linear(1, init_W=zero_init)
     )
     return Model(
@@ -97,7 +97,7 @@ def _tok2vec_init(model: Model, X: Segments, Y: Any = None) -> None:
     head.initialize(X=model.ops.alloc2f(1, 3 * width + LENGTHS))
 
 
-def _tok2vec_forward(model: Model, segments: Segments, is_train: bool) -> tuple[Any, Backprop]:
+def _tok2vec_forward(model: Any, segments: Segments, is_train: bool) -> tuple[Any, Backprop]:
     from scipy.sparse import csr_array
 
     tok2vec, head = model.layers
@@ -115,7 +115,7 @@ def _tok2vec_forward(model: Model, segments: Segments, is_train: bool) -> tuple[
     firsts = np.column_stack([segments.starts, segments.ends - 1, segments.starts]).ravel()
     rows = np.append(0, np.cumsum(sizes))
     picked = np.repeat(firsts - rows[:-1], sizes) + np.arange(rows[-1])
-    columns = np.append(0, doc_ends)[tokens.text[picked]] + tokens.index[picked]
+    columns = np.append(0, doc_ends)[tokens.text[picked]] + tokens.doc_index[picked]
     shares = np.repeat(1 / sizes, sizes).astype(np.float32)
     pool = csr_array((shares, columns, rows), shape=(3 * n, len(vectors)))
     one_hot = np.eye(LENGTHS, dtype=np.float32)[np.minimum(lengths, LENGTHS) - 1]

@@ -10,7 +10,7 @@ from spacy.symbols import ADP, AUX, CCONJ, DET, PART, PRON, SCONJ
 from spacy.tokens import Doc
 
 from .candidates import Candidates
-from .tokens import Flags, Hashes, Ints, Tokens, sums
+from .tokens import Flags, Hashes, Ints, Tokens, sums, widened
 
 NKP, KP = 0, 1
 
@@ -95,9 +95,7 @@ def usable_spans(
         )
     starts, ends = tokens.locate(text[:, None], spans).T
     starts, ends = starts[starts < ends], ends[starts < ends]
-    edges = np.flatnonzero(np.append(True, ~tokens.hyphenated))
-    starts = edges[np.searchsorted(edges, starts, side="right") - 1]
-    ends = edges[np.searchsorted(edges, ends)]
+    starts, ends = widened(np.flatnonzero(np.append(True, ~tokens.hyphenated)), starts, ends)
     starts, ends = np.divmod(np.unique_counts((starts << 32) + ends).values, 1 << 32)
 
     attrs, last = tokens.attrs, ends - 1

@@ -15,7 +15,7 @@ Flags = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 
 TITLE_WORDS = 30
-ATTRIBUTES = [
+ATTRIBUTES: list[int | str] = [
     *["LOWER", "SUFFIX", "SHAPE", "LENGTH", "TAG", "POS", "DEP", "SENT_START", "SPACY"],
     *["IS_SPACE", "IS_STOP", "IS_BRACKET", "IS_LEFT_PUNCT", "IS_QUOTE", "LIKE_URL", "LIKE_EMAIL"],
 ]
@@ -26,7 +26,7 @@ class Tokens(NamedTuple):
 
     offsets: Ints  # Where each text starts, and where the last ends.
     text: Ints  # The token's text within the batch.
-    index: Ints  # The token's index in its Doc.
+    doc_index: Ints  # The token's index in its Doc.
     attrs: dict[str, Hashes]  # spaCy's attributes, by name.
     stem: Hashes
     variant: Hashes  # Shared by a word's case and plural variants.
@@ -39,7 +39,7 @@ class Tokens(NamedTuple):
 
     def locate(self, text: Ints, index: Ints) -> Ints:
         """The first token at or after each index of a Doc."""
-        return np.searchsorted((self.text << 32) + self.index, (text << 32) + index)
+        return np.searchsorted((self.text << 32) + self.doc_index, (text << 32) + index)
 
 
 def read_tokens(docs: Sequence[Doc]) -> Tokens:
@@ -64,7 +64,7 @@ def read_tokens(docs: Sequence[Doc]) -> Tokens:
             breaks[[firsts[i] + start, firsts[i] + end]] = True
 
     kept = np.flatnonzero(~is_space)
-    attrs = dict(zip(ATTRIBUTES, np.ascontiguousarray(table[kept].T), strict=True))
+    attrs = dict(zip(map(str, ATTRIBUTES), np.ascontiguousarray(table[kept].T), strict=True))
     text, index = text[kept], index[kept]
     # Each word is looked up in a Doc that has it, since Docs need not share a vocabulary.
     lowers, first, word = np.unique(attrs["LOWER"], return_index=True, return_inverse=True)
@@ -83,7 +83,7 @@ def read_tokens(docs: Sequence[Doc]) -> Tokens:
     return Tokens(
         offsets=np.searchsorted(text, np.arange(len(docs) + 1)),
         text=text,
-        index=index,
+        doc_index=index,
         attrs=attrs,
         stem=stem,
         variant=variant,
@@ -101,6 +101,11 @@ def sums(values: Flags | Ints | Hashes, starts: Ints, ends: Ints) -> Ints:
     totals = np.zeros(len(values) + 1, dtype=np.int64)
     np.cumsum(values, out=totals[1:])
     return totals[ends] - totals[starts]
+
+
+def widened(edges: Ints, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
+    """Move each span's start and end outward to the nearest of the ascending `edges`."""
+    return edges[np.searchsorted(edges, starts, "right") - 1], edges[np.searchsorted(edges, ends)]
 
 
 def _describe(word: str, lang: str) -> tuple[int, ...]:
