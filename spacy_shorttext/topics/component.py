@@ -175,14 +175,18 @@ class GPMTopics(Saved):
         self.assignments = [lowest if topic in joined else topic for topic in self.assignments]
 
     def rename(self, topic: int, label: str) -> None:
-        self._fitted.model.clusters_of(topic)
         if not isinstance(label, str) or not label.strip():
             raise ValueError(f"The label is {label!r}. Pass a string that is not empty.")
-        self._fitted.model.names[int(topic)] = str(label)
+        self._fitted.model.rename(topic, str(label))
 
     @property
     def _is_ready(self) -> bool:
         return self._result is not None
+
+    @property
+    def _names(self) -> dict[int, str]:
+        """The labels that were set, and that a report leaves as they are."""
+        return self._fitted.model.names
 
     @property
     def _fitted(self) -> "Fitted":

@@ -93,12 +93,30 @@ class TopicModel:
         return list(zip((self.words[column] for column in columns), scores.tolist(), strict=True))
 
     def label(self, topic: int) -> str:
-        if topic in self.names:
-            return self.names[topic]
-        if topic not in self._labels:
-            words = [word for word, _ in self.top_words(topic, LABEL_WORDS)]
-            self._labels[topic] = ", ".join(words) or f"topic {topic}"
+        if not self._labels:
+            self._labels = self._distinct_labels()
         return self._labels[topic]
+
+    def rename(self, topic: int, label: str) -> None:
+        self.clusters_of(topic)
+        for other, name in self.names.items():
+            if name == label and other != topic:
+                raise ValueError(
+                    f"Topic {other} is already named '{label}'. Choose another label, or join "
+                    f"the two with merge([{other}, {topic}])."
+                )
+        self.names[int(topic)] = label
+        self._labels = {}
+
+    def _distinct_labels(self) -> dict[int, str]:
+        labels, taken = dict(self.names), set(self.names.values())
+        for topic in sorted(set(self.ids) - set(labels)):
+            label = ", ".join(word for word, _ in self.top_words(topic, LABEL_WORDS)) or "no words"
+            while label in taken:
+                label += f" ({topic})"
+            labels[topic] = label
+            taken.add(label)
+        return labels
 
     def describe(self, topic: int) -> dict[str, Any]:
         clusters = self.clusters_of(topic)
@@ -118,7 +136,7 @@ class TopicModel:
         if names:
             self.names[ids[0]] = names[0]
         self.topics[clusters] = ids[0]
-        self._labels.clear()
+        self._labels = {}
 
     def to_state(self) -> dict[str, Any]:
         return {
