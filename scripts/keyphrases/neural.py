@@ -46,7 +46,7 @@ def spancat_config() -> Config:
     return config
 
 
-def main(work: Path, training: Path, results: Path, steps: int = 1000) -> None:
+def main(work: Path, results: Path, training: Path, steps: int = 1000) -> None:
     dev, test = load(work, "inspec", "dev"), load(work, "inspec", "test")
     overrides = {
         "paths.train": str(work / "keyphrases" / "inspec.train.spacy"),
