@@ -14,16 +14,23 @@ import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer
 from tweetopic import DMM
 
-counts = CountVectorizer(analyzer=list).fit_transform(
-    json.loads(Path(sys.argv[1]).read_text())["words"]
-)
+request = json.loads(Path(sys.argv[1]).read_text())
+counts = CountVectorizer(analyzer=list).fit_transform(request["words"])
 DMM(n_components=3, n_iterations=1).fit(counts[:50]).transform(counts[:50])
-start = time.perf_counter()
-model = DMM(n_components=400, n_iterations=15, alpha=0.1, beta=0.1).fit(counts)
-seconds = time.perf_counter() - start
-result = {
-    "topics": np.argmax(model.transform(counts), axis=1).tolist(),
-    "seconds": seconds,
-    "peak": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss,
-}
-Path(sys.argv[2]).write_text(json.dumps(result))
+results = []
+for seed in request["seeds"]:
+    np.random.seed(seed)  # `random_state` seeds numba's generator only, and the start uses numpy's.
+    start = time.perf_counter()
+    model = DMM(400, n_iterations=15, alpha=0.1, beta=0.1, random_state=seed).fit(counts)
+    seconds = time.perf_counter() - start
+    topics = np.argmax(model.transform(counts), axis=1).tolist()
+    results.append(
+        {
+            "topics": [
+                t if words else None for t, words in zip(topics, request["words"], strict=True)
+            ],
+            "seconds": seconds,
+            "peak": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss,
+        }
+    )
+Path(sys.argv[2]).write_text(json.dumps(results))

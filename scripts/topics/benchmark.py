@@ -77,7 +77,7 @@ def encoder(corpus: Corpus) -> Iterator[Row]:
 
 
 def tweetopic(corpus: Corpus) -> Iterator[Row]:
-    result = run_peer("tweetopic_dmm.py", {"words": corpus.words})
+    (result,) = run_peer("tweetopic_dmm.py", {"words": corpus.words, "seeds": [0]})
     yield row(corpus, "tweetopic", [result["topics"]], result)
 
 

@@ -11,7 +11,8 @@ import spacy
 
 from scripts.isolated import run_json
 
-# A child starts with its parent's peak memory on record, so a small process stands between.
+# A child starts with its parent's peak memory on record, so a small process stands between, as uv
+# does for the peers.
 BETWEEN = "import subprocess, sys; subprocess.run(sys.argv[1:], check=True)"
 
 

@@ -1,4 +1,4 @@
-"""Speed and scale of the topics, as ratios within one run: python -m scripts.topics.speed PART ..."""
+"""Speed and scale of the topics, as ratios in one run: python -m scripts.topics.speed PART ..."""
 
 import argparse
 import time
@@ -36,7 +36,8 @@ def ratio(name: str, ours: float, other: float) -> Row:
 
 def sampler(corpus: Corpus) -> list[Row]:
     """From a count matrix to fitted clusters, at 400 topics and 15 sweeps, on one thread."""
-    peer = run_peer("tweetopic_dmm.py", {"words": corpus.words}, threads=1)["seconds"]
+    request = {"words": corpus.words, "seeds": [0]}
+    peer = run_peer("tweetopic_dmm.py", request, threads=1)[0]["seconds"]
     counts = corpus.counts[np.diff(corpus.counts.indptr) > 0]
     free, rows = np.full(counts.shape[0], -1), []
     for preset in ("paper", "default"):

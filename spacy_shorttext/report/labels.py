@@ -1,16 +1,18 @@
 """Topic labels, from the keyphrases that tell a topic's texts from the others."""
 
 import math
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
 
 from .digest import Digest
 
 LABEL_PARTS = 3
-# A phrase must be in this share of a topic's texts, and score this share of the best, to name it.
-LEAST_SHARE = 0.03
-LEAST_SCORE = 0.1
+# To name a topic, a phrase must be in this share of its texts, and add top words that weigh this
+# share of the best one.
+LEAST_SHARE = 0.015
+LEAST_WEIGHT = 0.15
+# How much a phrase's own score counts beside the top words that it adds, as an exponent.
+DISTINCTNESS = 0.5
 # "card delivery" says more than "delivery" does, though it is rarer.
 SEVERAL_WORDS = 2.0
 MOST_CHARACTERS = 60
@@ -45,31 +47,50 @@ def topic_labels(digest: Digest) -> dict[int, str]:
     labels = dict(component._names)
     taken = {frozenset(map(_key, label.split(", "))) for label in labels.values()}
     for topic in sorted(set(component.topic_ids) - set(labels)):
-        phrases = ranked.get(topic, [])
-        size = digest.topics[topic].docs.seen if phrases else 0
-        good = [
-            phrase
-            for phrase, texts, score in phrases
-            if texts >= max(LEAST_SHARE * size, min(size, 2))
-            and score >= LEAST_SCORE * phrases[0][2]
-        ]
-        words = [word[:MOST_CHARACTERS] for word, _ in component.top_words(topic)]
-        parts = list(islice(_unrepeated(good or words), LABEL_PARTS))
-        spare = islice(_unrepeated(chain(parts, good, words)), len(parts), None)
+        size = digest.topics[topic].docs.seen if topic in ranked else 0
+        least = max(LEAST_SHARE * size, min(size, 2))
+        phrases = {
+            phrase: score for phrase, texts, score in ranked.get(topic, []) if texts >= least
+        }
+        weights = dict(component.top_words(topic))
+        parts = _parts(phrases, weights)
+        spare = (part for part in [*phrases, *weights] if part not in parts)
         while not parts or frozenset(map(_key, parts)) in taken:
-            parts.append(next(spare, f"topic {topic}.{len(parts)}"))
+            parts.append(next(spare, f"topic {topic}.{len(parts)}")[:MOST_CHARACTERS])
         taken.add(frozenset(map(_key, parts)))
         labels[topic] = ", ".join(parts)
     return labels
 
 
-def _unrepeated(phrases: Iterable[str]) -> Iterator[str]:
-    """The phrases that bring a word which no earlier one has."""
-    seen: set[str] = set()
-    for phrase in phrases:
-        if not seen.issuperset(_key(phrase)):
-            seen.update(_key(phrase))
-            yield phrase
+def _parts(phrases: dict[str, float], weights: dict[str, float]) -> list[str]:
+    """Distinctive phrases that each add top words, then any leading word that none of them has.
+
+    Keyphrases are nouns, so what happened ("declined", "expire") often comes from the words.
+    """
+    unsaid, parts = dict(weights), []
+    enough = LEAST_WEIGHT * max(weights.values(), default=0)
+
+    def added(phrase: str) -> float:
+        return sum(weight for word, weight in unsaid.items() if _says(phrase, word))
+
+    for choices in (phrases, dict.fromkeys(list(weights)[:LABEL_PARTS], 1.0)):
+        while len(parts) < LABEL_PARTS:
+            useful = [phrase for phrase in choices if added(phrase) >= enough]
+            if not useful:
+                break
+            best = max(useful, key=lambda phrase: added(phrase) * choices[phrase] ** DISTINCTNESS)
+            parts = [part for part in parts if not {*_key(part)} <= {*_key(best)}]
+            parts.append(best[:MOST_CHARACTERS])
+            unsaid = {word: weight for word, weight in unsaid.items() if not _says(best, word)}
+    return parts
+
+
+def _says(phrase: str, word: str) -> bool:
+    """Whether a phrase has a top word, which may be a lemma, in some form."""
+    start = word[: max(len(word) - 1, 4)].casefold()
+    return phrase == word or any(
+        part.startswith(start) for part in re.findall(r"\w+", phrase.casefold())
+    )
 
 
 def _key(phrase: str) -> tuple[str, ...]:
