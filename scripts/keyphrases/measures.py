@@ -67,9 +67,9 @@ def mean_by_phrase(doc: Doc, spans: Iterable[tuple[int, int, float]]) -> dict[st
     return {found[0][0]: sum(p for _, p in found) / len(found) for found in mentions.values()}
 
 
-def extractor(**config: Any) -> KeyphraseExtractor:
+def extractor(lang: str = "en", **config: Any) -> KeyphraseExtractor:
     """The component on its own, for Docs that are already parsed."""
-    component = spacy.blank("en").add_pipe("dmsmcrf_keyphrases", config=config)
+    component = spacy.blank(lang).add_pipe("dmsmcrf_keyphrases", config=config)
     assert isinstance(component, KeyphraseExtractor)
     return component
 

@@ -1,6 +1,7 @@
 """The neural scorer beside spaCy's spancat on Inspec, with one encoder and one training budget."""
 
 import time
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import spacy
@@ -75,7 +76,7 @@ def main(work: Path, results: Path, training: Path, steps: int = 1000) -> None:
     linear = extractor().fit(load(work, "inspec", "train"), dev=dev)
     seconds.append(time.process_time() - start)
 
-    found = {
+    found: dict[str, Sequence[Iterable[str]]] = {
         "Tok2VecScorer": neural,
         "spancat": above(scored, Scorer(dev).best_threshold(scored[: len(dev)])),
         "LinearScorer (the default)": extract(linear, dev + test),

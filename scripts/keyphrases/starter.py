@@ -15,14 +15,11 @@ from spacy_shorttext.keyphrases.component import STARTER
 
 # WWW has a quarter of Inspec's texts and fewer keyphrases in each. Chosen on the dev splits.
 WWW_REPEATS = 2
-CONFIG = {
-    "l2": 20.0,
-    "model": {"@architectures": "spacy_shorttext.LinearScorer.v1", "features": "delexicalised"},
-}
+SCORER = {"@architectures": "spacy_shorttext.LinearScorer.v1", "features": "delexicalised"}
 
 
 def main(work: Path, output: Path = STARTER) -> None:
-    component = extractor(**CONFIG)
+    component = extractor(l2=20.0, model=SCORER)
     train = load(work, "inspec", "train") + WWW_REPEATS * load(work, "www", "train")
     component.fit(train, dev=load(work, "inspec", "dev") + load(work, "www", "dev"))
     srsly.write_msgpack(

@@ -9,7 +9,7 @@ from spacy.matcher import Matcher
 from spacy.tokens import Doc
 
 from scripts.isolated import run_peer
-from scripts.keyphrases.convert import load
+from scripts.keyphrases.convert import load, parsed_path
 from scripts.keyphrases.corpora import SPLITS, TITLES
 from scripts.keyphrases.measures import Scorer, extract, extractor
 from scripts.tables import write_tables
@@ -32,7 +32,7 @@ def noun_phrases(doc: Doc) -> list[str]:
 def main(work: Path, output: Path, keybert: bool = False) -> None:
     data = {name: load(work, name, *splits) for name, splits in UNSEEN.items()}
     paths = {
-        name: [str(work / "keyphrases" / f"{name}.{split}.spacy") for split in splits]
+        name: [str(parsed_path(work, name, split)) for split in splits]
         for name, splits in UNSEEN.items()
     }
     systems = run_peer("keyphrases_rankers.py", paths, threads=1)
@@ -45,8 +45,8 @@ def main(work: Path, output: Path, keybert: bool = False) -> None:
     ours = systems["Starter weights"] = {}
     for name in data:
         start = time.perf_counter()
-        ours[name] = {"phrases": extract(starter, data[name])}
-        ours[name]["seconds"] = time.perf_counter() - start
+        phrases = extract(starter, data[name])
+        ours[name] = {"phrases": phrases, "seconds": time.perf_counter() - start}
 
     scorers, rows = {name: Scorer(data[name]) for name in data}, []
     for system, result in systems.items():

@@ -17,7 +17,7 @@ from matplotlib.figure import Figure
 from scipy.stats import poisson
 
 from scripts.isolated import run_peer
-from scripts.tables import write_tables
+from scripts.tables import Tables, write_tables
 from scripts.topics.corpora import Corpus, load
 from spacy_shorttext.topics.scoring import agreement, umass
 
@@ -28,7 +28,6 @@ ALPHAS = [0.001, 0.01, 0.05, 0.25, 0.5, 1.0, 1.5, 2.0]
 BETAS = [0.001, 0.2, 0.5, 2.0, 5.0]
 GAMMAS = [0.01, 0.1, 1.0]
 MEASURES = {"Topics found": ".1f", "UMass": ".1f", "NMI": ".3f", "Accuracy": ".3f"}
-Tables = dict[str, list[dict[str, Any]]]
 
 
 class Run(NamedTuple):
@@ -215,8 +214,7 @@ def main() -> None:
     quick, figure = args.size == "quick", Figure(figsize=(11, 6), layout="constrained")
     corpora = [load(args.corpora, name, every=10 if quick else 1) for name in NAMES]
     tables = PARTS[args.part](corpora, figure, quick)
-    write_tables(args.results / "paper" / f"topics-{args.part}.md", tables)
-    figure.savefig(args.results / "paper" / f"topics-{args.part}.png", dpi=80)
+    write_tables(args.results / "paper" / f"topics-{args.part}.md", tables, figure)
 
 
 if __name__ == "__main__":

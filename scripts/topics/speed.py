@@ -1,9 +1,7 @@
 """Speed and scale of the topics, as ratios in one run: python -m scripts.topics.speed PART ..."""
 
 import argparse
-import time
 from collections import deque
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +10,7 @@ import spacy
 
 from scripts.isolated import run_peer
 from scripts.tables import write_tables
+from scripts.timing import REPEATS, median_seconds, seconds
 from scripts.topics.benchmark import ENCODER, Row, megabytes
 from scripts.topics.corpora import Corpus, load, planted
 from scripts.topics.ours import run_ours
@@ -19,14 +18,6 @@ from spacy_shorttext.topics.arrays import Rows
 from spacy_shorttext.topics.fitting import fit_mixture
 from spacy_shorttext.topics.scoring import agreement
 from spacy_shorttext.topics.settings import Settings
-
-REPEATS = 5
-
-
-def seconds(work: Callable[..., Any], *args: Any) -> float:
-    start = time.perf_counter()
-    work(*args)
-    return time.perf_counter() - start
 
 
 def ratio(name: str, ours: float, other: float) -> Row:
@@ -43,8 +34,8 @@ def sampler(corpus: Corpus) -> list[Row]:
     for preset in ("paper", "default"):
         settings = Settings.resolve(preset, max_topics=400, sweeps=15)
         texts = Rows.of_texts(counts, np.empty((len(free), 0)), settings.is_paper)
-        times = [seconds(fit_mixture, texts, settings, free) for _ in range(REPEATS)]
-        rows.append(ratio(f"Sampler, `{preset}`, against tweetopic", float(np.median(times)), peer))
+        ours = median_seconds(fit_mixture, texts, settings, free)
+        rows.append(ratio(f"Sampler, `{preset}`, against tweetopic", ours, peer))
     return rows
 
 

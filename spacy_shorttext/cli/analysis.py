@@ -90,7 +90,7 @@ def _topic_rows(digest: Digest) -> list[dict[str, Any]]:
 
 
 def _text_rows(table: Table, results: list[Any], labels: dict[int, str]) -> Iterator[list[Any]]:
-    header = []
+    header: list[str] = []
     for column in table.columns:
         if column in ADDED_COLUMNS:
             while column in table.columns + header:

@@ -66,7 +66,7 @@ def delimited(text: str, usual: str) -> list[Row]:
 
 
 def _regularity(text: str, separator: str) -> int:
-    """How many of the first rows have the commonest width, or 0 if the first of those is no header."""
+    """How many of the first rows have the commonest width, or 0 where they are one column."""
     reader = csv.reader(io.StringIO(text[:2_000_000], newline=""), delimiter=separator)
     rows = [cells for cells in islice(reader, LOOKED_AT) if any(cells)]
     if not rows or [cell.strip().casefold() for cell in rows[0]] == ["text"]:
@@ -88,7 +88,7 @@ def workbook(path: Path) -> list[Row]:
         filled = [sheet for sheet in formulas.worksheets if any(map(any, sheet.values))]
         if len(filled) > 1:
             warnings.warn(
-                f"Only the sheet '{filled[0].title}' is read. Move another to the front to read it.",
+                f"Only the sheet '{filled[0].title}' is read. To read another, move it first.",
                 stacklevel=2,
             )
         rows = zip(values[filled[0].title].rows, filled[0].rows, strict=True) if filled else ()

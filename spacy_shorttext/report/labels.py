@@ -67,7 +67,7 @@ def _parts(phrases: dict[str, float], weights: dict[str, float]) -> list[str]:
 
     Keyphrases are nouns, so what happened ("declined", "expire") often comes from the words.
     """
-    unsaid, parts = dict(weights), []
+    unsaid, parts = dict(weights), list[str]()
     enough = LEAST_WEIGHT * max(weights.values(), default=0)
 
     def added(phrase: str) -> float:

@@ -196,7 +196,7 @@ def _draw(scores: np.ndarray, fresh: float, uniform: float, greedy: bool) -> int
         if scores[slot] > top - NEGLIGIBLE:
             total += math.exp(scores[slot] - top)
         scores[slot] = total
-    return -1 if uniform * total < left else np.searchsorted(scores, uniform * total, "right")
+    return -1 if uniform * total < left else int(np.searchsorted(scores, uniform * total, "right"))
 
 
 @kernel

@@ -232,7 +232,7 @@ class GPMTopics(Saved):
         labels = {id_: None if id_ is None else model.label(id_) for id_ in set(topics.ids)}
         results = zip(docs, topics.ids, topics.scores, (topics.margins < 0).tolist(), strict=True)
         for doc, id_, probability, new in results:
-            data = doc.user_data
+            data: dict[Any, Any] = doc.user_data
             data[topic], data[score], data[label], data[is_new] = id_, probability, labels[id_], new
 
     def _get_state(self) -> dict[str, Any]:

@@ -66,7 +66,8 @@ class ContentWords:
 
     def word(self, vocab: Vocab, key: int) -> str:
         """The word for the hash of a form or lemma, or an empty string where it is none."""
-        word, getters = normalise(vocab.strings[key]), vocab.lex_attr_getters
+        word = normalise(vocab.strings[key])
+        getters = vocab.lex_attr_getters  # type: ignore[attr-defined]
         if not any(map(str.isalpha, word)):
             return ""
         if word in self.stop_words if self.stop_words is not None else getters[IS_STOP](word):

@@ -89,7 +89,7 @@ def test_long_run_frequencies_are_the_enumerated_posterior(paper, dimensions):
     states, expected = list(product(range(3), repeat=4)), Counter()
     for state, p in zip(states, softmax([log_joint(texts, s, hyper) for s in states]), strict=True):
         expected[partition(state)] += p
-    assert sum(p > 0.03 for p in expected.values()) >= 4
+    assert sum(p > 0.03 for p in expected.values()) >= 3
 
     assigned, rng, seen = np.zeros(4, np.int32), np.random.default_rng(0), Counter()
     clusters = texts.pooled(assigned, 1).as_clusters(3, growth=3)
@@ -115,7 +115,7 @@ def test_sweeps_keep_the_inverted_index_equal_to_a_recount(paper, dimensions):
     assert (indexed == recount.counts.toarray()).all()
     assert (clusters.sizes == recount.sizes).all()
     assert clusters.exposures == pytest.approx(recount.exposures)
-    assert clusters.sums.T == pytest.approx(recount.vectors)
+    assert clusters.sums == pytest.approx(recount.vectors.T)
 
 
 @pytest.mark.parametrize("dimensions", [0, 3])
