@@ -65,8 +65,8 @@ def _token_features(doc: Doc, record: list[tuple[int, int]]) -> list[list[str]]:
     first = {token.lemma_: token.i for token in reversed(list(doc))}
     own = [
         [
-            *[f"word={t.lower_}", f"tag={t.tag_}", f"lemma={t.lemma_}", f"dep={t.dep_}"],
-            *[f"shape={t.shape_}", f"suffix={t.suffix_}", f"chunk={chunk[t.i]}"],
+            *[f"word={t.lower_!a}", f"tag={t.tag_}", f"lemma={t.lemma_!a}", f"dep={t.dep_}"],
+            *[f"shape={t.shape_!a}", f"suffix={t.suffix_!a}", f"chunk={chunk[t.i]}"],
             *[f"count={min(counts[t.lemma_], 4)}", f"titled={first[t.lemma_] < title_end}"],
             f"start={(first[t.lemma_] // 4).bit_length()}",
             *[f"texts={seen.bit_length()}", f"rate={8 * (chosen + 1) // (seen + 2)}"],

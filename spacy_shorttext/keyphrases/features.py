@@ -87,9 +87,16 @@ def remember(segments: Segments) -> dict[str, Table]:
 
 def paper_features(segments: Segments) -> Features:
     """A row for each segment: indicators of the values of the paper's three features, by label."""
-    lattice = segments.lattice
-    values = paper_values(segments.tokens, lattice, in_noun_group(segments.tokens))
-    return indicators(values, lattice.labels)
+    tokens, lattice = segments.tokens, segments.lattice
+    values = paper_values(tokens, lattice, is_noun(tokens))
+    n, width = values.shape
+    numbers = (2 * values + lattice.labels[:, None]) * width + np.arange(width) + 1
+    keys = numbers.ravel().astype(np.uint64) * np.uint64(BASE)
+    return Features(np.arange(n + 1) * width, keys, np.zeros((n, 0)))
+
+
+def is_noun(tokens: Tokens) -> Flags:
+    return np.isin(tokens.attrs["POS"], [NOUN, PROPN])
 
 
 def paper_values(tokens: Tokens, lattice: Lattice, nominal: Flags) -> Ints:
@@ -99,22 +106,6 @@ def paper_values(tokens: Tokens, lattice: Lattice, nominal: Flags) -> Ints:
     nouns, lengths = sums(nominal, lattice.starts, lattice.ends), lattice.ends - lattice.starts
     titled = np.where((nouns == lengths) & (titled > 0), lengths, titled)
     return np.column_stack([nouns, titled, lengths])
-
-
-def indicators(values: Ints, labels: Ints) -> Features:
-    """One key for each column's value, joined with the row's label."""
-    n, width = values.shape
-    numbers = (2 * values + labels[:, None]) * width + np.arange(width) + 1
-    keys = numbers.ravel().astype(np.uint64) * np.uint64(BASE)
-    return Features(np.arange(n + 1) * width, keys, np.zeros((n, 0)))
-
-
-def in_noun_group(tokens: Tokens) -> Flags:
-    """Nouns, and adjectives that lead up to one."""
-    pos, positions = tokens.attrs["POS"], np.arange(len(tokens.text))
-    stops = positions[(pos != ADJ) | (np.diff(tokens.sentence, append=-1) != 0)]
-    head = pos[stops[np.searchsorted(stops, positions)]]
-    return (head == NOUN) | (head == PROPN)
 
 
 def _describe(segments: Segments) -> tuple[dict[str, Any], dict[str, Any], list[Floats]]:

@@ -29,21 +29,22 @@ class Lattice(NamedTuple):
 
 @dataclass
 class Segments:
-    """Candidate keyphrases, and each token on its own as a segment that is no keyphrase."""
+    """Candidate keyphrases, and the segments that are no keyphrase."""
 
     docs: Sequence[Doc]
     tokens: Tokens
     starts: Ints  # Of the candidates, which are ordered by start and then by end.
     ends: Ints
+    other_length: int = 1  # The most tokens in a segment that is no keyphrase.
     gold: Flags | None = None  # In training, which candidates are keyphrases.
     cache: dict[str, Any] = field(default_factory=dict)  # For features, between L-BFGS steps.
 
     @cached_property
     def lattice(self) -> Lattice:
-        """The candidates come first, in their order, and then the tokens."""
-        singles = np.arange(len(self.tokens.text))
-        starts, ends = np.append(self.starts, singles), np.append(self.ends, singles + 1)
-        labels = np.repeat([KP, NKP], [len(self.starts), len(singles)])
+        """The candidates come first, in their order, and then the other segments."""
+        others = every_span(self.tokens, self.other_length)
+        starts, ends = np.append(self.starts, others[0]), np.append(self.ends, others[1])
+        labels = np.repeat([KP, NKP], [len(self.starts), len(others[0])])
         return Lattice(self.tokens.offsets, np.argsort(ends, kind="stable"), starts, ends, labels)
 
     @cached_property
@@ -65,9 +66,23 @@ class Segments:
         return replace(self, starts=self.starts[kept], ends=self.ends[kept], gold=gold, cache={})
 
     def gold_path(self) -> Flags:
-        """Which segments of the lattice are gold."""
-        inside = covered(self.starts[self.gold], self.ends[self.gold], len(self.tokens.text))
-        return np.append(np.asarray(self.gold), ~inside)
+        """Which segments of the lattice are gold. Runs of other words are cut from the left."""
+        starts, ends, tokens = self.starts[self.gold], self.ends[self.gold], self.tokens
+        inside = covered(starts, ends, len(tokens.text))
+        edges = np.unique_counts(np.concatenate([tokens.offsets, starts, ends])).values
+        starts, ends = every_span(tokens, self.other_length)
+        run_start, run_end = widened(edges, starts, starts + 1)
+        at_cut = (starts - run_start) % self.other_length == 0
+        whole = ends == np.minimum(starts + self.other_length, run_end)
+        return np.append(np.asarray(self.gold), ~inside[starts] & at_cut & whole)
+
+
+def every_span(tokens: Tokens, max_length: int) -> tuple[Ints, Ints]:
+    """The starts and ends of all spans of up to `max_length` tokens within a text."""
+    starts = np.repeat(np.arange(len(tokens.text)), max_length)
+    ends = starts + np.tile(np.arange(max_length), len(tokens.text)) + 1
+    inside = ends <= tokens.offsets[tokens.text[starts] + 1]
+    return starts[inside], ends[inside]
 
 
 def covered(starts: Ints, ends: Ints, n_tokens: int) -> Flags:

@@ -21,16 +21,20 @@ class Settings(NamedTuple):
     prune: bool = False
     l2: float = 10.0
     candidates: str | Candidates = "noun_chunk_parts"  # A built-in function by name, or the user's.
+    one_by_one: bool = True  # Whether each word outside a keyphrase is a segment of its own.
 
     def segments(self, docs: list[Doc]) -> Segments:
         candidates = self.candidates if callable(self.candidates) else BUILT_IN[self.candidates]
         tokens = read_tokens(docs)
-        return Segments(docs, tokens, *usable_spans(docs, tokens, candidates, self.max_length))
+        spans = usable_spans(docs, tokens, candidates, self.max_length)
+        return Segments(docs, tokens, *spans, 1 if self.one_by_one else self.max_length)
 
 
 PRESETS = {
     "default": Settings(),
-    "paper": Settings("paper", decoder="viterbi", max_length=2, prune=True, l2=1.0),
+    "paper": Settings(
+        "paper", decoder="viterbi", max_length=2, prune=True, l2=1.0, one_by_one=False
+    ),
 }
 
 

@@ -11,9 +11,8 @@ from thinc.api import Model
 from .crf import Duration, minimise
 from .decoding import Calibration, Outcomes, decode, judge
 from .gold import Gold, among, gold_spans
-from .segments import Segments
+from .segments import Segments, every_span
 from .settings import Settings
-from .tokens import Tokens
 
 Labelled = Sequence[tuple[Doc, Gold]]
 
@@ -66,22 +65,20 @@ def report_coverage(settings: Settings, segments: Segments, data: Labelled) -> C
     return coverage
 
 
-def paper_segments(tokens: Tokens, data: Labelled, max_length: int) -> Segments:
+def paper_segments(segments: Segments, data: Labelled, max_length: int) -> Segments:
     """The paper trains on all spans, and constrains only decoding.
 
     Its examples show keyphrases longer than L, so those are cut into segments from the left.
     """
-    starts = np.repeat(np.arange(len(tokens.text)), max_length)
-    ends = starts + np.tile(np.arange(max_length), len(tokens.text)) + 1
-    inside = ends <= tokens.offsets[tokens.text[starts] + 1]
-    segments = Segments([doc for doc, _ in data], tokens, starts[inside], ends[inside])
+    tokens = segments.tokens
+    spans = Segments(segments.docs, tokens, *every_span(tokens, max_length), segments.other_length)
     pieces = [
         (cut, min(cut + max_length, end))
         for start, end in zip(*gold_spans(tokens, [gold for _, gold in data]), strict=True)
         for cut in range(start, end, max_length)
     ]
-    segments.gold = among(segments, *np.array(pieces, dtype=np.int64).reshape(-1, 2).T)
-    return segments
+    spans.gold = among(spans, *np.array(pieces, dtype=np.int64).reshape(-1, 2).T)
+    return spans
 
 
 def prepare(model: Model, settings: Settings, segments: Segments, data: Labelled) -> None:
@@ -109,7 +106,7 @@ def train(
 
 def _fit(model: Model, settings: Settings, segments: Segments, data: Labelled) -> None:
     if settings.preset == "paper":
-        segments = paper_segments(segments.tokens, data, settings.max_length)
+        segments = paper_segments(segments, data, settings.max_length)
     prepare(model, settings, segments, data)
     minimise(model, segments, settings.l2)
 

@@ -36,9 +36,10 @@ LINEAR = {"@architectures": "spacy_shorttext.LinearScorer.v1"}
 # Each row adds its settings to those above it. The starter weights are English, so a component of
 # the language "xx" starts from zero.
 ABLATION: dict[str, dict[str, Any]] = {
-    "`paper`": {"preset": "paper", "lang": "xx"},
+    "`paper`": {"preset": "paper", "lang": "xx", "one_by_one": False},
     "No pruning": {"prune": False},
     "Probabilities and a threshold": {"decoder": "marginal"},
+    "Other words one by one": {"one_by_one": True},
     "L = 8": {"max_length": 8},
     "Candidates constrain training too": {
         "preset": "default",
@@ -158,7 +159,7 @@ def constraints(work: Path, figure: Figure) -> Tables:
     for (name, (train, test)), length in product(splits(work).items(), (2, 3)):
         fitted = extractor(preset="paper", max_length=length).fit(train, dev=train[:1])
         phrases = fitted.settings.segments([doc for doc, _ in test])
-        spans = paper_segments(phrases.tokens, [(d, find_gold(d, [])) for d, _ in test], length)
+        spans = paper_segments(phrases, [(d, find_gold(d, [])) for d, _ in test], length)
         for label, segments, prune in [
             ("Neither", spans, False),
             ("Noun phrases", phrases, False),
@@ -193,7 +194,9 @@ def ablation(work: Path, figure: Figure) -> Tables:
     config, rows = dict[str, Any](), []
     for change, settings in ABLATION.items():
         config |= settings
-        found = models.found_spans(extractor(**config).fit(train, dev), test)
+        component = extractor(**{key: config[key] for key in config if key != "one_by_one"})
+        component.settings = component.settings._replace(one_by_one=config["one_by_one"])
+        found = models.found_spans(component.fit(train, dev), test)
         rows.append({"Change": change} | scores(test, found))
     plot = figure.subplots()
     plot.bar_label(plot.barh([name.strip("`") for name in ABLATION], column(rows, "Phrase F1")))

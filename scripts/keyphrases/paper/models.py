@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 from sklearn.naive_bayes import BernoulliNB
-from spacy.symbols import NOUN, PROPN
+from spacy.symbols import ADJ
 
 from scripts.isolated import run_peer
 from scripts.keyphrases.convert import Parsed
@@ -18,7 +18,7 @@ from scripts.keyphrases.crfsuite import Spans, gold_tags, tagged_spans
 from scripts.keyphrases.measures import extractor
 from spacy_shorttext.keyphrases._lattice import viterbi
 from spacy_shorttext.keyphrases.crf import Duration, Potentials, make_loss
-from spacy_shorttext.keyphrases.features import in_noun_group, paper_values
+from spacy_shorttext.keyphrases.features import is_noun, paper_values
 from spacy_shorttext.keyphrases.gold import find_gold, gold_spans
 from spacy_shorttext.keyphrases.segments import KP, NKP, Lattice, covered
 from spacy_shorttext.keyphrases.settings import PRESETS
@@ -27,8 +27,8 @@ from spacy_shorttext.keyphrases.tokens import Flags, Floats, Ints, Tokens, read_
 PAPER = PRESETS["paper"]
 READINGS = {
     "features": ["indicators", "counts"],
-    "noun_group": ["adjectives and nouns", "nouns", "noun chunks"],
-    "other_words": ["one by one", "cut at L"],
+    "noun_group": ["nouns", "adjectives and nouns", "noun chunks"],
+    "other_words": ["cut at L", "one by one"],
     "long_gold": ["cut at L", "dropped"],
 }
 
@@ -57,8 +57,8 @@ class SemiCRF(NamedTuple):
     """The defaults are the `paper` preset's reading. `READINGS` lists the others."""
 
     features: str = "indicators"
-    noun_group: str = "adjectives and nouns"
-    other_words: str = "one by one"
+    noun_group: str = "nouns"
+    other_words: str = "cut at L"
     long_gold: str = "cut at L"
     max_length: int = PAPER.max_length
     duration: str = PAPER.duration
@@ -181,7 +181,7 @@ def _tags(data: Parsed) -> list[list[str]]:
 def _word_features(data: Parsed) -> list[Ints]:
     """For each token of each Doc, whether it is nominal and whether it occurs in the title."""
     tokens, words = SemiCRF(max_length=1)._lattice(data)
-    values = paper_values(tokens, words, in_noun_group(tokens))
+    values = paper_values(tokens, words, is_noun(tokens))
     features = [np.zeros((len(doc), 2), dtype=np.int64) for doc, _ in data]
     for rows, (start, end) in zip(features, pairwise(tokens.offsets), strict=True):
         rows[tokens.doc_index[start:end]] = values[start:end, :2]
@@ -189,10 +189,12 @@ def _word_features(data: Parsed) -> list[Ints]:
 
 
 def _nominal(data: Parsed, tokens: Tokens, noun_group: str) -> Flags:
-    if noun_group == "adjectives and nouns":
-        return in_noun_group(tokens)
     if noun_group == "nouns":
-        return np.isin(tokens.attrs["POS"], [NOUN, PROPN])
+        return is_noun(tokens)
+    if noun_group == "adjectives and nouns":  # An adjective counts where it leads up to a noun.
+        last = np.diff(tokens.sentence, append=-1) != 0
+        stops = np.flatnonzero((tokens.attrs["POS"] != ADJ) | last)
+        return is_noun(tokens)[stops[np.searchsorted(stops, np.arange(len(last)))]]
     chunks = [(i, c.start, c.end) for i, (doc, _) in enumerate(data) for c in doc.noun_chunks]
     text, *edges = np.array(chunks).T
     starts, ends = (tokens.locate(text, edge) for edge in edges)
