@@ -14,7 +14,7 @@ class Chain:
     """An assignment of texts to clusters, which are numbered from 0 with none empty.
 
     The first clusters are fixed: they hold the `earlier` texts of `partial_fit`, or the texts that
-    `pinned` puts there (-1 leaves a text free). They take in texts, but never join or split.
+    `pinned` puts there (-1 leaves a text free). They keep those texts and their numbers.
     """
 
     def __init__(
@@ -29,7 +29,8 @@ class Chain:
         self.fixed = max(len(earlier.sizes), pinned.max() + 1)
         self.capacity = max(capacity, self.fixed)
         self._texts = texts.as_texts()
-        self._free = np.flatnonzero(pinned < 0)
+        self._is_free = pinned < 0
+        self._free = np.flatnonzero(self._is_free)
         self._frequencies = np.bincount(texts.counts.indices, minlength=texts.counts.shape[1])
         self._no_clusters = texts.take(np.arange(0)).as_clusters(2, growth=2)
         self.assign(pinned)
@@ -87,8 +88,8 @@ class Chain:
             np.cumsum(np.bincount(self.assigned, minlength=len(self)))[:-1],
         )
         half, gains = np.full_like(self.assigned, -1), np.full(len(self), -np.inf)
-        for slot in range(self.fixed, len(self)):
-            if len(members[slot]) > 1:
+        for slot in range(len(self.earlier.sizes), len(self)):
+            if len(members[slot]) > 1 and self._is_free[members[slot]].any():
                 pair = self._halve(members[slot], half, prior)
                 gains[slot] = _gibbs.split_gain(pair, prior)
         chosen = np.argsort(-gains, kind="stable")[: forced or self.capacity - len(self)]
@@ -100,7 +101,7 @@ class Chain:
         return len(chosen)
 
     def _halve(self, rows: np.ndarray, half: np.ndarray, prior: _gibbs.Prior) -> _gibbs.Clusters:
-        """Share texts between two clusters, by sweeps that offer no other."""
+        """Share texts between two clusters, by sweeps that offer no other. Pinned ones stay."""
         pair = self._no_clusters._replace(
             sizes=np.zeros(2, np.int64),
             lengths=np.zeros(2),
@@ -108,8 +109,10 @@ class Chain:
             sums=np.zeros_like(self._no_clusters.sums),
             ends=self._no_clusters.starts.copy(),
         )
-        for side, text in enumerate(self.rng.choice(rows, 2, replace=False)):
-            _gibbs.place(self._texts, text, half, pair, side)
+        pinned, rows = rows[~self._is_free[rows]], rows[self._is_free[rows]]
+        drawn = self.rng.choice(rows, 1 if len(pinned) else 2, replace=False)
+        for text in [*pinned, *drawn]:
+            _gibbs.place(self._texts, text, half, pair, int(text == drawn[-1]))
         for sweep in range(1, SPLIT_SWEEPS + 1):
             self._visit(rows, half, pair, prior._replace(fresh=0.0), sweep == SPLIT_SWEEPS)
         return pair
