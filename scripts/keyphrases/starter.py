@@ -19,7 +19,7 @@ SCORER = {"@architectures": "spacy_shorttext.LinearScorer.v1", "features": "dele
 
 
 def main(work: Path, output: Path = STARTER) -> None:
-    component = extractor(l2=20.0, model=SCORER)
+    component = extractor(model=SCORER)
     train = load(work, "inspec", "train") + WWW_REPEATS * load(work, "www", "train")
     component.fit(train, dev=load(work, "inspec", "dev") + load(work, "www", "dev"))
     srsly.write_msgpack(

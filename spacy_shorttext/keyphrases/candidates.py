@@ -18,12 +18,16 @@ from .words import HYPHENS
 Candidates = Callable[[Doc, int], Ints | Sequence[tuple[int, int]]]
 
 _HYPHEN = re.compile(f"[{HYPHENS}]")
+_IS_NOUN = np.isin(np.arange(128), [NOUN, PROPN, X])
 _IS_NOMINAL = np.isin(np.arange(128), [NOUN, PROPN, X, ADJ, NUM, SPACE])
 _WITHOUT = 'config={{"candidates": {{"@misc": "spacy_shorttext.{}.v1"}}}}'
 
 
 def noun_chunk_parts(doc: Doc, max_length: int) -> Ints:
-    """Parts of noun chunks, each widened over the nouns and modifiers next to it."""
+    """Parts of noun chunks, each widened over the nouns and modifiers next to it.
+
+    A noun that the parser left out of every chunk, as often in a headline, is a chunk of its own.
+    """
     chunker = doc.noun_chunks_iterator  # type: ignore[attr-defined]
     if chunker is None:
         raise ValueError(
@@ -40,6 +44,7 @@ def noun_chunk_parts(doc: Doc, max_length: int) -> Ints:
         )
     _require_pos(doc, "Noun chunks")
     chunks = np.array([chunk[:2] for chunk in chunker(doc)], dtype=np.int64).reshape(-1, 2)
+    chunks = np.concatenate([chunks, np.flatnonzero(_nouns(doc))[:, None] + np.arange(2)])
     inside = _nouns_and_modifiers(doc)
     edges = np.flatnonzero(~(np.append(False, inside) & np.append(inside, False)))
     return _parts(doc, np.column_stack(widened(edges, *chunks.T)), max_length)
@@ -50,7 +55,7 @@ def pos_runs(doc: Doc, max_length: int) -> Ints:
     _require_pos(doc, "Part-of-speech candidates")
     runs = np.flatnonzero(np.diff(_nouns_and_modifiers(doc), prepend=False, append=False))
     parts = _parts(doc, runs.reshape(-1, 2), max_length)
-    return parts[sums(np.isin(doc.to_array("POS"), [NOUN, PROPN, X]), *parts.T) > 0]
+    return parts[sums(_nouns(doc), *parts.T) > 0]
 
 
 def all_spans(doc: Doc, max_length: int) -> Ints:
@@ -64,6 +69,10 @@ def _require_pos(doc: Doc, who: str) -> None:
             "'attribute_ruler' (or 'morphologizer') before the keyphrase component, or train it "
             f"with {_WITHOUT.format('all_spans')}."
         )
+
+
+def _nouns(doc: Doc) -> Flags:
+    return _IS_NOUN[doc.to_array("POS").astype(np.int64)]
 
 
 def _nouns_and_modifiers(doc: Doc) -> Flags:

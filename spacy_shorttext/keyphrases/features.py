@@ -36,6 +36,10 @@ DELEXICALISED = (
 )
 LEXICAL = (
     *["first.stem single", "last.stem single", "inner.stem", "first.suffix", "last.suffix single"],
+    *["first.stem grows", "last.stem grows", "first-1.stem grows", "last+1.stem grows"],
+    *["inner.stem inner+1.stem", "inner.dep", "inner.suffix", "first.suffix first.tag"],
+    *["first-1.suffix first-1.pos", "last+1.suffix last+1.pos"],
+    *["inner.rate inner.pos", "inner.texts inner.pos"],
     *["first-1.word", "last+1.word", "first-2.word first-1.word", "last+1.word last+2.word"],
     *["seen chosen single", "first.texts single first.pos", "last.texts single"],
     *["first-1.texts first-1.pos grows", "last+1.texts last+1.pos grows", "rarest single"],

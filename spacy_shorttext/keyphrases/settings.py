@@ -19,7 +19,7 @@ class Settings(NamedTuple):
     max_length: int = 8
     duration: str = "gaussian"
     prune: bool = False
-    l2: float = 10.0
+    l2: float = 20.0
     candidates: str | Candidates = "noun_chunk_parts"  # A built-in function by name, or the user's.
     one_by_one: bool = True  # Whether each word outside a keyphrase is a segment of its own.
 

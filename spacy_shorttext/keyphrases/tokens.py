@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from spacy.strings import get_string_id
+from spacy.symbols import ADP, NOUN
 from spacy.tokens import Doc
 
 from .words import HYPHENS, word_hashes
@@ -72,10 +74,14 @@ def read_tokens(docs: Sequence[Doc]) -> Tokens:
         _describe(docs[i].vocab.strings[lower], docs[i].lang_)
         for lower, i in zip(lowers.tolist(), text[first].tolist(), strict=True)
     ]
-    stem, variant, factor, *flags = np.array(rows, dtype=np.uint64).reshape(-1, 7).T.take(word, 1)
-    has_letter, is_word, is_hyphen, ends_in_hyphen = (flag == 1 for flag in flags)
+    stem, variant, factor, *flags = np.array(rows, dtype=np.uint64).reshape(-1, 8).T.take(word, 1)
+    has_letter, is_word, is_hyphen, ends_in_hyphen, compound = (flag == 1 for flag in flags)
 
     more = np.append(text[1:] == text[:-1], False)[: len(text)]
+    # spaCy does not split "off‑peak" at U+2011, and may then tag it by its first part.
+    modifier = compound & more & (attrs["POS"] == ADP) & np.roll(attrs["POS"] == NOUN, -1)
+    for name, value in [("POS", "ADJ"), ("TAG", "JJ"), ("DEP", "amod")]:
+        attrs[name][modifier] = get_string_id(value)
     unspaced = (attrs["SPACY"] == 0) & more
     tight = unspaced & (np.roll(index, -1) == index + 1)
     # A hyphen at the end of a line still ties; a dash between spaces does not.
@@ -117,6 +123,7 @@ def _describe(word: str, lang: str) -> tuple[int, ...]:
         has_letter or any(map(str.isalnum, word)),
         ends_in_hyphen and len(word) == 1,
         ends_in_hyphen,
+        "\u2011" in word[1:-1],
     )
 
 

@@ -13,7 +13,7 @@ BASE = 0x9E3779B97F4A7C15
 CACHED_WORDS = 2**16
 
 _PIECE = re.compile(rf"\w+|[^{HYPHENS}\w\s]")
-_PLURAL = re.compile(r"(?<=..)(?:(?:(?<=ss)|(?<=[xzo])|(?<=[cs]h))es?|s[ei]s|se|(?<!s)s)$")
+_PLURAL = re.compile(r"(?<=..)(?:(?:(?<=ss)|(?<=[xzo])|(?<=[cs]h))es?|(?<!s)s(?:[ei]s|e)?)$")
 _IRREGULAR = {
     "appendices": "appendix",
     "bacteria": "bacterium",

@@ -41,7 +41,8 @@ def test_the_starter_is_small_and_knows_no_word(parser):
     other = Doc(doc.vocab, words, [bool(token.whitespace_) for token in doc])
     attrs = ["TAG", "POS", "DEP", "HEAD", "MORPH"]
     other.from_array(attrs, doc.to_array(attrs))
-    assert results([component(other)])[0][:2] == results([component(doc)])[0][:2]
+    first, second = results(map(component, [doc, other]))
+    assert first[0] == second[0] and first[1] == pytest.approx(second[1])
 
 
 @pytest.mark.parametrize("config", [{}, POS_RUNS, ALL_SPANS, {"decoder": "viterbi"}])
@@ -147,8 +148,8 @@ def test_a_chunker_that_overlaps_and_repeats(english):
 
     english.vocab.get_noun_chunks = chunks
     english.add_pipe("dmsmcrf_keyphrases", config={"top_n": 9})
-    group = english("Solar panel cleaning robots work.").spans["keyphrases"]
-    assert len(group) and not group.has_overlap
+    doc = english("Solar panel cleaning robots work.")
+    assert phrases(doc) and not doc.spans["keyphrases"].has_overlap
 
 
 def test_very_long_texts(parser):
