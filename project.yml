@@ -9,9 +9,10 @@ vars:
   results: results
   # "quick" cuts the paper's corpora and runs down, and shows only that the steps work.
   size: full
-  # The input of `analyze`, and more flags for it.
+  # The input of `analyze`, and more flags for it, quoted twice: --vars.flags '"--n-topics 20"'
   file: scripts/topics/sample.csv
   flags: ""
+  caveat: The sample is model-written and model-labelled, and only a demonstration.
 
 workflows:
   all:
@@ -86,6 +87,7 @@ commands:
   - name: show-topics-sample
     help: "Print the largest topics"
     script:
+      - python -c "print('${vars.caveat}')"
       - python -m scripts.topics.show ${vars.training}/topics-sample/model-best ${vars.work}/topics/sample.spacy
     deps:
       - ${vars.training}/topics-sample/model-best
@@ -117,6 +119,7 @@ commands:
   - name: show-keyphrases-sample
     help: "Print example keyphrases and the scores"
     script:
+      - python -c "print('${vars.caveat}')"
       - python -m scripts.keyphrases.show ${vars.training}/keyphrases-sample ${vars.work}/keyphrases/sample.dev.spacy
     deps:
       - ${vars.training}/keyphrases-sample/model-best
