@@ -15,7 +15,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 RESULTS = {
     "README.md": "assert doc._.topic is not None and doc._.keyphrases",
     "topics.md": "assert found == topics.assignments and len(set(found)) > 2  # From Dask.",
-    "keyphrases.md": "assert 'heat pump' in html and keyphrases.coverage.reachable",
+    "keyphrases.md": "assert html.count('KEYPHRASE') > 1 and keyphrases.coverage.reachable",
     "command-line.md": "assert 'My parcel is late' in open('monday.html', encoding='utf-8').read()",
     "training.md": "assert spacy.load('trained/model-best')(doc.text)._.keyphrases",
     "api.md": "assert doc._.fine != nlp('bus')._.fine and doc._.coarse == nlp('bus')._.coarse",

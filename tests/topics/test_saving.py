@@ -32,7 +32,8 @@ topics = spacy.blank("en").add_pipe("gpm_topics").fit(planted(300, n_topics=30).
 print(hashlib.sha256(topics.to_bytes()).hexdigest())
 """
 ENDLESS_FIT = """
-import spacy
+import signal, spacy
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job inherits none.
 from scripts.topics.corpora import planted
 from spacy_shorttext.topics.chain import Chain
 texts, sweep = planted(2000, n_topics=30).texts, Chain.sweep
