@@ -1,6 +1,7 @@
 """A user's file as a table: where its header is, and which column holds the texts."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ TEXT_NAMES |= {"abstract", "headline", "tweet", "post", "question", "feedback"}
 KEYPHRASE_NAMES = {"keyphrases", "keywords"}
 CLASS_NAMES = {"class", "label", "category"}
 MOST_TITLE_ROWS = 10
+COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 
 
 @dataclass
@@ -30,7 +32,9 @@ class Table:
 
     @property
     def texts(self) -> list[str]:
-        return self.cells(self.text_column)
+        """Without the loose accents and terminal colours that would change how words are cut."""
+        cells = self.cells(self.text_column)
+        return [unicodedata.normalize("NFC", COLOUR_CODE.sub("", cell)) for cell in cells]
 
     def cells(self, column: int) -> list[str]:
         return [cells[column] for _, cells in self.rows]
@@ -67,10 +71,13 @@ def read_table(
         table.text_column = _guess_text_column(table, {_folded(c) for c in other_columns if c})
     else:
         table.text_column = table.find(column, "--column")
-    for (number, _), text in zip(table.rows, table.texts, strict=True):
+    name, texts = table.columns[table.text_column], table.cells(table.text_column)
+    if not any(map(str.strip, texts)):
+        raise ValueError(f"The column {name!r:.60} has no texts. Name another with --column.")
+    for (number, _), text in zip(table.rows, texts, strict=True):
         if len(text) > MOST_MARKS:
             _check_length(number, text)
-    typer.echo(f"Read {len(table.rows):,} texts from {table.columns[table.text_column]!r:.60}.")
+    typer.echo(f"Read {len(texts):,} texts from {name!r:.60}.")
     return table
 
 
@@ -135,7 +142,8 @@ def _guess_text_column(table: Table, others: set[str]) -> int:
         return exact[0]
     free = set(range(len(table.columns))) - set(table.named(others | KEYPHRASE_NAMES))
     prose = {at for at in free if _is_prose([cells[at] for _, cells in table.rows[:1000]])}
-    candidates = prose | free.intersection(table.named(TEXT_NAMES)) or free
+    candidates = prose | free.intersection(table.named(TEXT_NAMES))
+    candidates = candidates or free.difference(table.named(CLASS_NAMES))
     if len(candidates) != 1:
         raise ValueError(
             f"It is unclear which column holds the texts. Name it with --column. {table.listing()}"

@@ -67,6 +67,12 @@ def test_lines_and_docs(read):
     assert read(DocBin(docs=spacy.blank("en").pipe(texts)).to_bytes(), "in.spacy").texts == texts
 
 
+def test_texts_lose_loose_accents_and_colours_but_cells_do_not(read):
+    typed = "\x1b[32mcafe\u0301-bar\x1b[0m"
+    table = read(typed, "in.txt")
+    assert table.texts == ["caf\u00e9-bar"] and table.cells(0) == [typed]
+
+
 def test_a_named_encoding(read):
     with pytest.raises(ValueError, match=r"Line 2 .*--encoding cp1252"):
         read(CLEAN.encode("cp1252"))
@@ -82,6 +88,8 @@ def test_a_named_encoding(read):
             "--column. The columns are: 'a'",
         ),
         ("in.csv", "", "no rows"),
+        ("in.csv", "id,text\n1,\n2, \n", "The column 'text' has no texts"),
+        ("in.csv", "keywords,label\nbus,late\n", "unclear which column"),
         ("in.csv", 'id,text\n1,"open\n2,late\n', "Row 2 has a quotation mark"),
         ("in.csv", "id,text\n1,late\n2,late\n3,late, again\n", "Row 4 has 3 cells"),
         ("in.txt", "fine\n" + "long " * 30_000, "row 2 has 150,000 characters"),
