@@ -1,4 +1,4 @@
-"""Each page's `sh` blocks and then its `python` blocks, in a folder with the files that it names."""
+"""Runs each page's `sh` and then its `python` blocks, in a folder with the files that it names."""
 
 import os
 import re
