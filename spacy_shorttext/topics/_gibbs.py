@@ -87,7 +87,9 @@ def _refresh(
     if size == 0:
         cache[0, slot], cache[1, slot] = -np.inf, 0.0
         return
-    offset, pull = _vector_term(prior, size, _square(clusters.sums, slot))
+    offset = pull = 0.0
+    if len(clusters.sums):
+        offset, pull = _vector_term(prior, size, _square(clusters.sums, slot))
     words = _length_term(prior, clusters.lengths[slot], clusters.exposures[slot], length, exposure)
     cache[0, slot], cache[1, slot] = math.log(size + prior.gamma) + words + offset, pull
 
@@ -182,21 +184,30 @@ def place(texts: Texts, text: int, assigned: np.ndarray, clusters: Clusters, slo
 
 
 @kernel
-def _draw(scores: np.ndarray, fresh: float, uniform: float, greedy: bool) -> int:
-    """A slot drawn in proportion to exp(score), or -1 for a fresh one. Overwrites `scores`."""
-    best, top = -1, fresh
+def _draw(
+    scores: np.ndarray, fresh: float, own: int, uniform: float, greedy: bool, near: np.ndarray
+) -> int:
+    """A slot drawn in proportion to exp(score), or -1 for a fresh one. Overwrites both arrays.
+
+    The text's `own` slot is nearly always the best, so it keeps the list of `near` rivals short.
+    """
+    top, count = max(fresh, scores[own]) if own >= 0 else fresh, 0
     for slot in range(len(scores)):
-        if scores[slot] > top:
-            best, top = slot, scores[slot]
+        if scores[slot] > top - NEGLIGIBLE:
+            top, near[count] = max(top, scores[slot]), slot
+            count += 1
     if greedy:
-        return best
-    total = math.exp(fresh - top)
-    left = total
-    for slot in range(len(scores)):
+        return -1 if fresh == top else int(np.argmax(scores))
+    total = left = math.exp(fresh - top)
+    for slot in near[:count]:
         if scores[slot] > top - NEGLIGIBLE:
             total += math.exp(scores[slot] - top)
         scores[slot] = total
-    return -1 if uniform * total < left else int(np.searchsorted(scores, uniform * total, "right"))
+    if uniform * total >= left:
+        for slot in near[:count]:
+            if uniform * total < scores[slot]:
+                return slot
+    return -1
 
 
 @kernel
@@ -215,7 +226,7 @@ def sweep(
     `prior.fresh` at 0 no cluster is opened, and none is emptied.
     """
     capacity = len(clusters.sizes)
-    cache, scores = np.empty((2, capacity)), np.empty(capacity)
+    cache, scores, near = np.empty((2, capacity)), np.empty(capacity), np.empty(capacity, np.int64)
     live = np.count_nonzero(clusters.sizes)
     reach = np.flatnonzero(clusters.sizes)[-1] + 1 if live else 0
     length, exposure, moved = -1.0, -1.0, 0
@@ -228,18 +239,21 @@ def sweep(
         if old >= 0:
             if prior.fresh == 0 and clusters.sizes[old] == 1:
                 continue
+            base, pull = cache[0, old], cache[1, old]
             _shift_totals(texts, text, clusters, old, -1)
             _refresh(clusters, prior, old, length, exposure, cache)
             live -= clusters.sizes[old] == 0
         _score(texts, text, old, clusters, prior, cache, scores[:reach])
         fresh = _fresh_score(prior, float(capacity - live), length, exposure)
-        new = _draw(scores[:reach], fresh, rng.random(), greedy)
+        new = _draw(scores[:reach], fresh, old, rng.random(), greedy, near)
         if new < 0:
             new = old if old >= 0 and clusters.sizes[old] == 0 else np.argmin(clusters.sizes)
             reach, live = max(reach, new + 1), live + 1
         _shift_totals(texts, text, clusters, new, 1)
-        _refresh(clusters, prior, new, length, exposure, cache)
-        if new != old:
+        if new == old:
+            cache[0, old], cache[1, old] = base, pull
+        else:
+            _refresh(clusters, prior, new, length, exposure, cache)
             if old >= 0:
                 _shift_postings(texts, text, clusters, old, -1)
             _shift_postings(texts, text, clusters, new, 1)
