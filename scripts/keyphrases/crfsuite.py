@@ -51,7 +51,7 @@ def rich_job(train: Parsed, texts: Parsed) -> dict[str, Any]:
     return {
         "train": [(features(doc, own), labels) for (doc, _), own, labels in rows],
         "texts": [features(doc) for doc, _ in texts],
-        "c2": 5.0,  # The default model's penalty, which is l2 / 2.
+        "c2": 20.0,  # The best of 2.5, 5, 10, 20 and 40 on Inspec Validation.
         "probabilities": True,
     }
 
